@@ -114,6 +114,7 @@ static uint32_t enqueue(struct reading *reading, const cuerr_error *error, const
             cuerr_facts_start(full->event.values, sizeof full->event.values);
         full->event.rule = callers->rule ? callers->rule->callers : NULL;
         full->event.is_beside_message = reader->record.has_message && reader->record.is_number;
+        full->event.is_label = reader->record.is_label;
         full->event.log_line = reader->line_number;
         full->event.origin = reading->origin;
         full->event.text = full->text;

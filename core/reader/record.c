@@ -113,6 +113,7 @@ static size_t take_json(struct cuerr_cursor *cursor, struct cuerr_line *line, co
     } else if (*raw == ':' && (cursor->member = cuerr_key_member(line->text))) {
         line->text[line->length = 0] = '\0';
     } else if (*raw != ' ' || (line->length > 0 && !opens_with(raw, size, " :"))) {
+        cursor->follows_key |= *raw == ':';
         cuerr_line_put(line, *raw);
     }
     return 1;
@@ -193,6 +194,8 @@ static size_t fill(struct cuerr_record *record, struct cuerr_line *line, const c
             cuerr_line_put(line, '\n');
         }
     }
+    record->is_label = cursor->follows_key && !record->is_number && cursor->place == IN_JSON;
+    cursor->follows_key &= !line->is_ready;
     return at;
 }
 

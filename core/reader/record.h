@@ -22,6 +22,7 @@ struct cuerr_record {
         const char *member; /* what the value is, as rules/keys.def says; or NULL */
         size_t depth;       /* in JSON; or the column */
         bool is_between;    /* two objects of an array, each of which is a record */
+        bool follows_key;   /* no line has ended since a key that is not known */
         char quote;         /* that is open in text */
         bool is_escaped;    /* an escaped newline has come */
         bool is_verbatim;   /* it is a field of our text form */
@@ -29,6 +30,7 @@ struct cuerr_record {
     } cursor;
     const char *member; /* of the line that is ready: "message", "" if unknown, or the origin's */
     bool is_number;     /* that line is JSON's, and no string */
+    bool is_label;      /* it is the whole string of a key that is not known */
 };
 
 /* Takes bytes of one raw line, without its line end, until `line` is ready. Returns how many it

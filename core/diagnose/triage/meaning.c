@@ -121,6 +121,14 @@ static struct meaning combine(struct meaning rule, struct meaning status, bool i
     }
 }
 
+/* A shell's one word for a signal is also what records call the state of a trial or a request. */
+static bool names_a_state(const struct cuerr_event *event)
+{
+    const char *word = event->message;
+    return event->is_label && (strcmp(word, "Killed") == 0 || strcmp(word, "Terminated") == 0 ||
+                               strcmp(word, "Aborted") == 0);
+}
+
 /* Reads how a process ended. An exit code is a signal as Python and the shells report one. */
 static struct meaning meaning_of_exit(struct clue *clue, const struct cuerr_event *event,
                                       struct meaning otherwise)
@@ -129,7 +137,7 @@ static struct meaning meaning_of_exit(struct clue *clue, const struct cuerr_even
     const char *name = cuerr_event_value(event, "signal");
     const char *exit = cuerr_event_value(event, "exit");
     const int64_t code = strtoll(exit, NULL, 10);
-    if (*exit && code == 0 && !strstr(event->message, " 0x")) {
+    if ((*exit && code == 0 && !strstr(event->message, " 0x")) || names_a_state(event)) {
         return (struct meaning){CUERR_ROLE_NOTE, CUERR_CAUSE_NONE};
     }
     const int64_t number = !*exit                       ? number_in(name)

@@ -68,6 +68,7 @@ struct cuerr_event {
     const struct cuerr_rule *rule; /* the first of the caller's that the line matches, or NULL */
     bool is_captured;              /* the status is in cuerr's own text form */
     bool is_beside_message;        /* it is a key and a number, of a record that has a message */
+    bool is_label;                 /* it is a record's whole value, under a key that is not known */
     uint64_t log_line;
     const char *text;    /* the line, as cuerr_scanner_next gives it */
     const char *message; /* the end of text that follows the prefixes */

@@ -200,3 +200,21 @@ def test_a_number_beside_a_message_is_work_only_if_it_counts_steps():
         return verdict_of("".join(f"{json.dumps(line)}\n" for line in lines))["cause"]
 
     assert (cause("offset"), cause("step")) == ("out_of_memory", "none")
+
+
+@pytest.mark.parametrize("word", ["Killed", "Terminated", "Aborted"])
+@pytest.mark.parametrize("indent", [None, 2])
+class TestAShellsWordForASignal:
+    def cause(self, record, indent):
+        return verdict_of("\n".join([*STEPS, json.dumps(record, indent=indent), ""]))["cause"]
+
+    @pytest.mark.parametrize("others", [{}, {"trial": 3}, {"msg": "trial 3 is over"}])
+    def test_is_no_failure_as_the_name_of_a_state(self, word, indent, others):
+        assert self.cause({"state": word, **others}, indent) == "none"
+
+    @pytest.mark.parametrize(
+        ("key", "form"), [("log", "{}"), ("stderr", "{}"), ("seen", "{}\n"), ("seen", "a\n{}")]
+    )
+    def test_is_one_as_a_line_of_output(self, word, indent, key, form):
+        cause = self.cause({"state": "over", key: form.format(word)}, indent)
+        assert cause == verdict_of(f"{word}\n")["cause"] != "none"
