@@ -53,7 +53,10 @@ def compare():
     ):
         _, *pairs = [take_turns(armed, bare, number) for number in range(ROUNDS + 1)]
     ours, peer = zip(*pairs, strict=True)
-    report.row("a training step under cuerr run", ours, "without", peer, "ms", ratio=1.01)
+    report.row("a training step under cuerr run, all turns", ours, "without", peer, "ms")
+    # A busy host only adds time, and moves even two bare processes' medians 3% apart.
+    ours, peer = (sorted(turns)[: ROUNDS // 10] for turns in (ours, peer))
+    report.row("the fastest tenth of those turns", ours, "without", peer, "ms", ratio=1.01)
 
 
 if __name__ == "__main__":
