@@ -127,6 +127,7 @@ static int64_t key_of(const struct digest *digest, const struct clue *clue)
                             clue->firmness,
                             clue->signal,
                             clue->is_guessed,
+                            clue->is_forced,
                             clue->wait.enqueued != NOT_KNOWN,
                             clue->wait.sequence != NOT_KNOWN,
                             clue->wait.culprit != NOT_KNOWN,

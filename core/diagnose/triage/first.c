@@ -1,7 +1,10 @@
 #include "first.h"
 
+#include "cause.h"
 #include "order.h"
 #include "weigh.h"
+
+#include <signal.h>
 
 struct firsts find_firsts(const struct job *job)
 {
@@ -54,6 +57,7 @@ enum sort {
     UNREACHED_PEER,
     BAD_EXIT,    /* of one process, which said nothing */
     TERMINATION, /* of one rank, and not by its launcher */
+    SLOW_DEATH,  /* which the launcher saw only after the others' exits */
     LOST_PEER,
     OTHER_ENDING,
     STOP,
@@ -79,13 +83,22 @@ static enum sort sort_of_symptom(const struct clue *clue, struct firsts firsts)
     }
 }
 
-static enum sort sort_of(const struct clue *clue, struct firsts firsts)
+/* Returns whether a process that the launcher stopped died of a signal that it did not send. Since
+ * a process can also crash as it shuts down, a crash must be of the rank that the others lost. */
+static bool is_slow_death(const struct clue *clue, int64_t lost_rank)
+{
+    return clue->is_stopped && !clue->has_lost_peer &&
+           (is_crash(clue) ? lost_rank != NOT_KNOWN && clue->who[RANK] == lost_rank
+                           : clue->signal == SIGKILL && !clue->is_forced);
+}
+
+static enum sort sort_of(const struct clue *clue, struct firsts firsts, int64_t lost_rank)
 {
     if (clue->role == CUERR_ROLE_SYMPTOM) {
         return sort_of_symptom(clue, firsts);
     }
     if (is_consequence(clue, firsts)) {
-        return OTHER_ENDING;
+        return firsts.complaint && is_slow_death(clue, lost_rank) ? SLOW_DEATH : OTHER_ENDING;
     }
     if (is_failure(clue)) {
         return FAILURE;
@@ -97,11 +110,12 @@ static enum sort sort_of(const struct clue *clue, struct firsts firsts)
 const struct clue *find_first_failure(const struct job *job, struct firsts firsts)
 {
     const struct clue *first[SORT_COUNT] = {0};
+    const int64_t lost_rank = firsts.complaint ? find_culprit(job).rank : NOT_KNOWN;
     for (EACH_CLUE(job, clue)) {
         if (!firsts.trouble || !is_trouble(clue) || clue->standing == SURVIVED) {
             continue;
         }
-        const enum sort sort = sort_of(clue, firsts);
+        const enum sort sort = sort_of(clue, firsts, lost_rank);
         if (clue->standing == STANDS) {
             first[sort] = earlier(first[sort], clue);
         } else if (sort == FAILURE || (sort == DEATH && clue->is_of_old_attempt)) {

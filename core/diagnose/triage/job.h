@@ -66,6 +66,7 @@ struct clue {
     bool has_job_pid;         /* a MACHINE clue that names one of the job's processes */
     bool has_job_gpu;         /* or one of its GPUs */
     bool is_stopped;          /* the launcher stopped its process */
+    bool is_forced;           /* and may have used SIGKILL */
     bool has_lost_peer;       /* its process had complained of another before */
     int signal;               /* that ended the process, or 0 */
     char reason[48];          /* the exception's type, the signal's name, or a rule's few words */
@@ -137,6 +138,13 @@ static inline int64_t hash_of(int64_t seed, const void *bytes, size_t size)
 static inline bool is_complaint(const struct clue *clue)
 {
     return clue->role == CUERR_ROLE_SYMPTOM && clue->cause != CUERR_CAUSE_KILLED;
+}
+
+/* A death by a signal that no launcher sends. */
+static inline bool is_crash(const struct clue *clue)
+{
+    return clue->role == CUERR_ROLE_EXIT && clue->signal &&
+           (clue->cause == CUERR_CAUSE_NOT_GPU || clue->cause == CUERR_CAUSE_SHARED_MEMORY);
 }
 
 static inline bool is_timeout(const struct clue *clue)

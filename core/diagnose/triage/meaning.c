@@ -369,6 +369,8 @@ void interpret(struct clue *clue, const struct cuerr_event *event, struct span e
     clue->is_vague |= clue->cause == CUERR_CAUSE_UNKNOWN;
     clue->is_stopped =
         clue->role == CUERR_ROLE_SYMPTOM && !clue->signal && *cuerr_event_value(event, "pid");
+    clue->is_forced =
+        clue->is_stopped && (!strstr(message, "SIGTERM") || strstr(message, "SIGKILL"));
     clue->is_wrapper = is_wrapper(clue->reason);
     clue->mentions_gpu =
         clue->role == CUERR_ROLE_EXCEPTION &&

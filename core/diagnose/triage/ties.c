@@ -72,11 +72,17 @@ static size_t group_by(const struct job *job, unsigned key, struct member *membe
 static void mark_process(const struct job *job, const struct member *group, size_t count,
                          unsigned key)
 {
+    const struct clue *stop = NULL;
     bool is_stopped = false;
+    bool is_forced = false;
     bool is_of_job = false;
     for (size_t index = 0; index < count; index++) {
         const struct clue *clue = job->clues[group[index].index];
+        if (clue->is_stopped && clue->role == CUERR_ROLE_SYMPTOM && !is_complaint(clue)) {
+            stop = earlier(stop, clue);
+        }
         is_stopped |= clue->is_stopped;
+        is_forced |= clue->is_forced;
         is_of_job |= clue->role != CUERR_ROLE_MACHINE && clue->log->is_of_program;
     }
     const struct clue *complaint = NULL;
@@ -89,7 +95,9 @@ static void mark_process(const struct job *job, const struct member *group, size
     }
     for (size_t index = 0; index < count; index++) {
         struct clue *clue = job->clues[group[index].index];
-        clue->is_stopped |= is_stopped;
+        /* A launcher also stops a process that has crashed, and is still writing its core. */
+        clue->is_stopped |= is_stopped && !(stop && is_crash(clue) && precedes(clue, stop));
+        clue->is_forced |= is_forced;
         clue->has_job_pid |= is_of_job && key & BIT(PID);
         clue->has_lost_peer |= complaint && (clue->role == CUERR_ROLE_EXIT || clue->signal ||
                                              precedes(complaint, clue));

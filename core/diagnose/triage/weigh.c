@@ -36,8 +36,8 @@ bool is_contagious(const struct clue *clue)
 
 bool explains(const struct clue *cause, const struct clue *effect)
 {
-    const bool is_crash = effect->role == CUERR_ROLE_EXIT && effect->cause == CUERR_CAUSE_NOT_GPU;
-    const bool is_open = effect->is_vague || effect->mentions_gpu || is_crash;
+    const bool has_died = effect->role == CUERR_ROLE_EXIT && effect->cause == CUERR_CAUSE_NOT_GPU;
+    const bool is_open = effect->is_vague || effect->mentions_gpu || has_died;
     return !cause->is_vague && cause->cause != effect->cause &&
            (is_among(effect, effects[cause->cause]) ||
             (is_open && !is_among(cause, OF(NOT_GPU) | OF(KILLED))));
