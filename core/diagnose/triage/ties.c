@@ -68,6 +68,22 @@ static size_t group_by(const struct job *job, unsigned key, struct member *membe
     return count;
 }
 
+/* A complaint that reached the main program, and then an exit code: the process ended there. The
+ * work that seemed to follow was output that came late, as through torchrun's --tee. */
+static void restore_last_words(const struct job *job, const struct member *group, size_t count)
+{
+    struct clue *last = NULL;
+    for (size_t index = 0; index < count; index++) {
+        struct clue *clue = job->clues[group[index].index];
+        if (is_complaint(clue) || is_failure(clue)) {
+            last = is_complaint(clue) && clue->has_reached_main ? clue : NULL;
+        } else if (last && !last->is_of_old_attempt && clue->role == CUERR_ROLE_EXIT &&
+                   clue->standing == STANDS && !clue->signal && precedes(last, clue)) {
+            last->standing = STANDS;
+        }
+    }
+}
+
 /* Notes what one process's clues, in order, say of each other. */
 static void mark_process(const struct job *job, const struct member *group, size_t count,
                          unsigned key)
@@ -133,6 +149,7 @@ static void share(const struct job *job, const struct member *group, size_t coun
         }
     }
     if (tie.key & (BIT(PID) | BIT(RANK))) {
+        restore_last_words(job, group, count);
         mark_process(job, group, count, tie.key);
     }
 }
