@@ -140,6 +140,12 @@ static inline bool is_complaint(const struct clue *clue)
     return clue->role == CUERR_ROLE_SYMPTOM && clue->cause != CUERR_CAUSE_KILLED;
 }
 
+/* The launcher's SIGTERM to a process, or that process's end by it. */
+static inline bool is_stop(const struct clue *clue)
+{
+    return clue->is_stopped && clue->role == CUERR_ROLE_SYMPTOM && !is_complaint(clue);
+}
+
 /* A death by a signal that no launcher sends. */
 static inline bool is_crash(const struct clue *clue)
 {

@@ -94,7 +94,7 @@ static void mark_process(const struct job *job, const struct member *group, size
     bool is_of_job = false;
     for (size_t index = 0; index < count; index++) {
         const struct clue *clue = job->clues[group[index].index];
-        if (clue->is_stopped && clue->role == CUERR_ROLE_SYMPTOM && !is_complaint(clue)) {
+        if (is_stop(clue)) {
             stop = earlier(stop, clue);
         }
         is_stopped |= clue->is_stopped;

@@ -64,9 +64,7 @@ static void show_evidence(struct verdict *verdict, const struct job *job, struct
     }
     show(verdict, choice.process);
     for (EACH_CLUE(job, clue)) {
-        const bool is_end =
-            clue->role == CUERR_ROLE_EXIT ||
-            (clue->role == CUERR_ROLE_SYMPTOM && clue->is_stopped && !is_complaint(clue));
+        const bool is_end = clue->role == CUERR_ROLE_EXIT || is_stop(clue);
         if (is_end && choice.rank != NOT_KNOWN && clue->who[RANK] == choice.rank &&
             clue->who[PID] != NOT_KNOWN && clue->standing == STANDS &&
             (!choice.process || choice.process->role != CUERR_ROLE_EXIT)) {
